@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from helpers._support.fingerprint import checksum, fingerprint
-from helpers._support.workers import thread_pools
+from helpers._support.workers import settle, start_workers, thread_pools
 
 BLUE, ORANGE, GREEN, GREY = "#0072B2", "#D55E00", "#009E73", "#666666"
 PIXELS_PER_INCH = 100  # on the page
@@ -30,7 +30,7 @@ _latest: list[Figure] = []
 _pyplot_savefig = plt.savefig
 
 
-def start_lesson(decimals: int = 3) -> None:
+def start_lesson(decimals: int = 3, workers: bool = False) -> None:
     """Set the course's style for figures, and show tables whole and in plain numbers.
 
     It also lets `plt.savefig("name.png")` save the latest figure after it has been shown.
@@ -39,6 +39,8 @@ def start_lesson(decimals: int = 3) -> None:
     ----------
     decimals : int
         How many decimals the tables show.
+    workers : bool
+        True starts the processes for `n_jobs=-1` now, so that a later cell need not wait for them.
 
     Examples
     --------
@@ -58,6 +60,9 @@ def start_lesson(decimals: int = 3) -> None:
     pd.set_option("display.html.use_mathjax", False)
     # On tables this small, boosting's threads gain little, and on a busy machine they stall.
     thread_pools().limit(limits=1)
+    settle()
+    if workers:
+        start_workers()
 
 
 def _remember(figure: Figure) -> None:
@@ -76,13 +81,18 @@ def literal(text: object) -> str:
     return str(text).replace("$", r"\$")
 
 
-def to_png(figure: Figure, dpi: int = SHARP_DPI) -> bytes:
-    """The figure in 256 colours, which looks the same in a third of the bytes."""
-    canvas, own_dpi, png = FigureCanvasAgg(figure), figure.dpi, BytesIO()
+def to_picture(figure: Figure, dpi: int = SHARP_DPI) -> Image.Image:
+    """The figure's pixels."""
+    canvas, own_dpi = FigureCanvasAgg(figure), figure.dpi
     figure.dpi = dpi
     canvas.draw()  # savefig would draw twice
-    Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB").quantize().save(png, "png")
     figure.dpi = own_dpi
+    return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+
+
+def to_png(picture: Image.Image) -> bytes:
+    """The picture in 256 colours, which looks the same in a third of the bytes."""
+    picture.quantize().save(png := BytesIO(), "png")
     return png.getvalue()
 
 
@@ -125,4 +135,4 @@ def show(alt: str, figure: Figure | None = None) -> None:
     figure = figure or plt.gcf()
     plt.close(figure)
     data = fingerprint(figure)  # before drawing, which moves things to suit the fonts
-    publish(figure, to_png(figure), data, alt)
+    publish(figure, to_png(to_picture(figure)), data, alt)

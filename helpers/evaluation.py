@@ -127,13 +127,19 @@ def race(
         cure = "Use StratifiedKFold." if groups is None else "Too few groups hold each class."
         raise ValueError(f"A fold holds only one class, so it has no AUC. {cure}")
 
-    jobs = [partial(fit_and_score, models, train, [train.X, test.X], keep_models=True)]
-    for (rows, _), part in zip(folds, held_out, strict=True):
-        jobs.append(partial(fit_and_score, models, train.take(rows), [part.X], keep_models=False))
-    (fitted, final_scores), *by_fold = in_processes(jobs, "Fitting the models", n_jobs)
+    jobs = [
+        partial(fit_and_score, models, train.take(rows), [part.X], keep_models=False)
+        for (rows, _), part in zip(folds, held_out, strict=True)
+    ]
+    # The final fits are one job each. They come last, and fill the cores that finish early.
+    for name, model in models.items():
+        jobs.append(partial(fit_and_score, {name: model}, train, [train.X, test.X], True))
+    done = in_processes(jobs, "Fitting the models", n_jobs)
+    by_fold, finals = done[: len(folds)], done[len(folds) :]
 
-    table, out_of_fold, test_scores = {}, {}, {}
-    for name in models:
+    table, fitted, out_of_fold, test_scores = {}, {}, {}, {}
+    for name, (kept, final_scores) in zip(models, finals, strict=True):
+        fitted[name] = kept[name]
         fitted[name].labels_ = negative_and_positive(y_train, positive)
         train_scores, test_scores[name] = final_scores[name]
         out_of_fold[name] = p = np.empty(len(train.y))

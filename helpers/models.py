@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
-from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
@@ -28,6 +28,7 @@ from helpers._support.encoding import (
 )
 from helpers._support.fitting import fit_encoding, fit_last_step, last_step
 from helpers._support.folds import SEED, hold_out
+from helpers._support.forest import QuickForest
 from helpers._support.inputs import check_same_rows
 from helpers._support.rows import as_groups, as_weights
 
@@ -93,14 +94,16 @@ def make_tree(**settings: Any) -> Pipeline:
 def make_forest(**settings: Any) -> Pipeline:
     """An unfitted pipeline: preprocessing, and a `RandomForestClassifier` with these settings.
 
-    By default it has 300 trees, with at least 5 rows in a leaf.
+    By default it has 300 trees, with at least 5 rows in a leaf. `QuickForest` is that model
+    with the same results, made to use every core.
 
     >>> make_forest(n_estimators=50)[-1]
-    RandomForestClassifier(min_samples_leaf=5, n_estimators=50, random_state=42)
+    QuickForest(min_samples_leaf=5, n_estimators=50, random_state=42)
     """
-    # No n_jobs: a forest's threads can corrupt Python's warning filters. Folds share the cores.
     defaults = {"n_estimators": 300, "min_samples_leaf": 5, "random_state": SEED}
-    return make_pipeline(make_preprocessor(), RandomForestClassifier(**{**defaults, **settings}))
+    forest = QuickForest(**{**defaults, **settings})
+    steps = [("columntransformer", make_preprocessor()), ("randomforestclassifier", forest)]
+    return Pipeline(steps)
 
 
 def make_boosting(**settings: Any) -> Pipeline:

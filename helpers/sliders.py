@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice, product
 from math import prod
 from pathlib import Path
@@ -14,7 +15,7 @@ from matplotlib.figure import Figure
 
 from helpers._support.fingerprint import fingerprint, short_hash
 from helpers._support.progress_bar import progress
-from helpers.display import PIXELS_PER_INCH, data_url, publish, to_png
+from helpers.display import PIXELS_PER_INCH, data_url, publish, to_picture, to_png
 
 MOST_FRAMES = 200
 # A notebook that is not trusted runs no script, so there this line stays.
@@ -56,16 +57,19 @@ def slider(
         raise ValueError(f"start={start!r} is not among the slider's values: {among}.")
     first = list(product(*labels)).index(starts)
 
-    data, pictures = [], []
-    for number, values in enumerate(progress(product(*options), "Drawing the slider's frames")):
-        figure = draw(*values)
-        if not isinstance(figure, Figure):
-            raise TypeError(f"draw must return a matplotlib figure, not {type(figure).__name__}.")
-        plt.close(figure)
-        data.append(fingerprint(figure))
-        pictures.append(to_png(figure, PIXELS_PER_INCH))
-        if number == first:
-            first_figure = figure
+    data, packing = [], []
+    with ThreadPoolExecutor(1) as other_core:  # packs one frame while the next is drawn
+        for number, values in enumerate(progress(product(*options), "Drawing the slider's frames")):
+            figure = draw(*values)
+            if not isinstance(figure, Figure):
+                kind = type(figure).__name__
+                raise TypeError(f"draw must return a matplotlib figure, not {kind}.")
+            plt.close(figure)
+            data.append(fingerprint(figure))
+            packing.append(other_core.submit(to_png, to_picture(figure, PIXELS_PER_INCH)))
+            if number == first:
+                first_figure = figure
+    pictures = [frame.result() for frame in packing]
 
     sliders = [
         {"label": str(name), "values": values, "start": values.index(value)}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -74,8 +73,7 @@ def fit_and_score(models: dict, sample: Sample, tables: list, keep_models: bool)
                     X = model[0].fit_transform(X, sample.y)
                     first_steps[key] = model[0], X, [model[0].transform(t) for t in tables]
                 step, X, scored = first_steps[key]
-                # A copy, so that refitting one of these models cannot change another.
-                model.steps[0], rest = (model.steps[0][0], deepcopy(step)), model[1:]
+                model.steps[0], rest = (model.steps[0][0], step), model[1:]
             encoded = fit_encoding(rest, _own_copy(X), sample.y)
             fit_last_step(last_step(rest), encoded, sample.y, sample.weights, sample.groups)
             scores[name] = [scores_of(rest, _own_copy(table)) for table in scored]

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from functools import partial
 from itertools import islice
 from typing import Any
 
 import numpy as np
-from scipy.sparse import issparse
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
 from helpers._support.folds import hold_out
+from helpers._support.forest import QuickForest, mean_votes
 from helpers._support.rows import take_rows
-from helpers._support.workers import count_workers, in_threads
 
 
 # Only a plain Pipeline is taken apart. A subclass may fit in its own way, as samplers do.
@@ -73,19 +71,9 @@ def _stop_on_whole_groups(model: Any, X: Any, y: np.ndarray, weights: Any, group
     model.set_params(**settings)
 
 
-def _mean_vote(forest: Any, X: np.ndarray) -> np.ndarray:
-    total = np.zeros(len(X))
-    for tree in forest.estimators_:
-        total += tree.tree_.value[:, 0, 1].take(tree.tree_.apply(X))
-    return total / len(forest.estimators_)
-
-
 def scores_of(model: Any, X: Any, n_jobs: int = 1) -> np.ndarray:
-    """`predict_proba(X)[:, 1]`. A forest skips its checks for each tree, and can share the rows."""
+    """`predict_proba(X)[:, 1]`. A forest takes the quick way, on `n_jobs` cores."""
     step, X = last_step(model), encode(model, X)
-    if type(step) is not RandomForestClassifier or issparse(X):
-        return step.predict_proba(X)[:, 1]
-    if getattr(X, "shape", ())[1:] != (step.n_features_in_,) or hasattr(step, "feature_names_in_"):
-        step.predict_proba(X[:1])  # scikit-learn says what is wrong with the columns
-    parts = np.array_split(np.ascontiguousarray(X, np.float32), count_workers(n_jobs))
-    return np.concatenate(in_threads([partial(_mean_vote, step, part) for part in parts], n_jobs))
+    if type(step) in (RandomForestClassifier, QuickForest):
+        return mean_votes(step, X, n_jobs)[:, 1]
+    return step.predict_proba(X)[:, 1]

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import warnings
 from collections.abc import Callable, Sequence
 from functools import cache
+from threading import Thread
 from typing import Any
 
 import joblib
@@ -21,12 +23,27 @@ def thread_pools() -> ThreadpoolController:
     return ThreadpoolController()  # slow to find, so found once
 
 
+@cache
+def settle() -> None:
+    """Spare the garbage collector from searching the imported libraries again and again."""
+    gc.freeze()
+
+
+def start_workers() -> None:
+    """Let joblib's processes import the libraries in the background. It keeps them for reuse."""
+    if (n_workers := count_workers(-1)) > 1:
+        parallel = joblib.Parallel(n_workers, return_as="generator", batch_size=1)
+        started = parallel(joblib.delayed(settle)() for _ in range(n_workers))
+        Thread(target=list, args=[started], daemon=True).start()
+
+
 def count_workers(n_jobs: int) -> int:
     return min(joblib.effective_n_jobs(n_jobs), joblib.effective_n_jobs(-1))
 
 
 def on_one_core(job: Job) -> Any:
     """A job that started threads of its own would crowd the cores, and add up in any order."""
+    settle()
     with joblib.parallel_config(backend="sequential"), thread_pools().limit(limits=1):
         return job()
 
@@ -44,7 +61,7 @@ def in_processes(jobs: Sequence[Job], label: str, n_jobs: int) -> list:
 def in_threads(jobs: Sequence[Job], n_jobs: int) -> list:
     """For work on single trees only. Threads start at once, where processes take seconds.
 
-    Pipelines and ensembles must not run here. They use scikit-learn's `Parallel`, which empties
+    Pipelines and ensembles must not run here: they use scikit-learn's `Parallel`, which empties
     and refills the warning filters that all threads share, and can leave them empty.
     """
     parallel = joblib.Parallel(count_workers(n_jobs), prefer="threads")

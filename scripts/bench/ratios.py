@@ -48,7 +48,7 @@ def side_by_side(name: str, usual: Callable, ours: Callable, agree: Callable, tu
 
 def bench_race(name: str, X_train: Any, X_test: Any, y_train: Any, y_test: Any) -> None:
     data = X_train, y_train, X_test, y_test, FOLDS
-    on_all_cores = helpers.race_models() | {"forest": helpers.make_forest(n_jobs=-1)}
+    on_all_cores = helpers.race_models() | {"forest": recipes.usual_forest()}
 
     def usual() -> pd.DataFrame:
         return pd.DataFrame(recipes.usual_evaluate(m, *data) for m in on_all_cores.values())
@@ -86,7 +86,7 @@ def bench_pruning() -> None:
 
 
 def bench_importance(name: str, X_train: Any, X_test: Any, y_train: Any, y_test: Any) -> None:
-    forest = helpers.make_forest(n_jobs=-1).fit(X_train, y_train)
+    forest = recipes.usual_forest().fit(X_train, y_train)
 
     def usual() -> Any:
         options: dict[str, Any] = {"scoring": "roc_auc", "n_jobs": -1, "random_state": 0}
@@ -98,6 +98,19 @@ def bench_importance(name: str, X_train: Any, X_test: Any, y_train: Any, y_test:
         return (abs(table["mean"] - theirs.importances_mean) <= 4 * noise + 5e-4).all()
 
     side_by_side(name, usual, lambda: helpers.importance_table(forest, X_test, y_test), agree, 3)
+
+
+def bench_forest() -> None:
+    usual, ours = recipes.usual_forest(), helpers.make_forest()
+    X_aside, _ = helpers.load_kept_aside()
+
+    def same_trees(one: Any, other: Any) -> bool:
+        return np.allclose(one[-1].feature_importances_, other[-1].feature_importances_)
+
+    fits = (partial(model.fit, X_train, y_train) for model in (usual, ours))
+    side_by_side("make_forest, fit", next(fits), next(fits), same_trees, 3)
+    scores = (partial(model.predict_proba, X_aside) for model in (usual, ours))
+    side_by_side("make_forest, kept-aside scores", next(scores), next(scores), np.allclose, 3)
 
 
 def bench_threshold() -> None:
@@ -123,6 +136,7 @@ def bench_helpers() -> None:
         bench_race(f"race of four models, {name}", *data)
     for name, data in tables.items():
         bench_importance(f"importance_table, {name}", *data)
+    bench_forest()
     bench_pruning()
     bench_threshold()
 

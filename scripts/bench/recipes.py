@@ -4,10 +4,17 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import clone
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import confusion_matrix, precision_score, recall_score, roc_auc_score
 from sklearn.model_selection import cross_val_predict, cross_validate
 
-from helpers import cost_threshold
+from helpers import cost_threshold, make_forest
+
+
+def usual_forest() -> Any:
+    """The course's forest, as scikit-learn's own class on all cores."""
+    settings = make_forest(n_jobs=-1)[-1].get_params()
+    return make_forest().set_params(randomforestclassifier=RandomForestClassifier(**settings))
 
 
 def usual_evaluate(

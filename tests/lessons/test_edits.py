@@ -17,6 +17,7 @@ import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 from sklearn.ensemble import (
     ExtraTreesClassifier,
     HistGradientBoostingClassifier,
@@ -102,7 +103,7 @@ def quick(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("helpers.plots.start_lesson", lambda **_: None)  # it would outlast the test
     for module in ("display", "sliders"):
-        monkeypatch.setattr(f"helpers.{module}.to_png", lambda *_, **__: b"")
+        monkeypatch.setattr(f"helpers.{module}.to_picture", lambda *_: Image.new("RGB", (1, 1)))
     with joblib.parallel_config(backend="sequential"), threadpool_limits(1):
         yield
 

@@ -13,7 +13,7 @@ from nbformat.v4 import new_code_cell, new_output
 from PIL import Image
 
 from helpers._support.fingerprint import fingerprint
-from helpers.display import show, start_lesson, to_png
+from helpers.display import show, start_lesson, to_picture, to_png
 from helpers.sliders import slider
 from scripts.notebooks.files import lessons, read
 from scripts.notebooks.outputs import figures_in
@@ -135,7 +135,7 @@ def pixels(png):
 def test_fewer_colours_look_the_same():
     figure, full = chart(lambda ax: ax.axvspan(2.2, 3, color="0.97", zorder=0)), BytesIO()
     figure.savefig(full, dpi=100)
-    error = np.abs(pixels(to_png(figure, 100)) - pixels(full.getvalue())).max(axis=2)
+    error = np.abs(pixels(to_png(to_picture(figure, 100))) - pixels(full.getvalue())).max(axis=2)
     assert (error > 4).mean() < 0.005
 
 
