@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -17,13 +16,12 @@ from helpers.tables.values import (
     UNIT,
     as_text,
     code_key,
+    iso_dates,
     proven_setting,
     settings_that_fit,
     tidy,
     to_number,
 )
-
-ISO_FORMATS = {10: "%Y-%m-%d", 19: "%Y-%m-%d %H:%M:%S"}  # by their length
 
 
 class Column:
@@ -38,14 +36,12 @@ class Column:
         keys = set(map(code_key, missing))
         named = [pair for pair in labels.items() if keys & set(map(code_key, pair))]
         self.missing = [*missing, *(item for pair in named for item in pair)]
-        if kind != "text" and not missing and re.match(r"\d{4}-", first := str(cells.iloc[0])):
-            with suppress(ValueError, KeyError):  # any other cell sends the column the long way
-                # For these two words, pandas would read the clock.
-                if cells.dtype.kind == "O" and not cells.isin(["now", "today"]).any():
-                    cells = pd.to_datetime(cells, format=ISO_FORMATS[len(first)])
+        has_date_code = any(settings_that_fit(as_text(code), "date") for code in missing)
+        if kind in (None, "date") and cells.dtype.kind == "O" and not has_date_code:
+            cells = iso_dates(cells)
         self.kind = KIND_OF_DTYPE.get(cells.dtype.kind, "text")
         self.stored = self.kind != "text" and kind in (None, self.kind) and not labels
-        self.stored &= self.kind == "number" or not missing
+        self.stored &= self.kind == "number" or not has_date_code
         if self.stored:  # the file, or pandas, has already read the values
             self.cells = cells.to_numpy()
             return

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
@@ -94,7 +95,7 @@ class Decider:
                 X[name] = respelled(X[name], seen.dropna())
             elif not is_numeric_dtype(X[name]) and X[name].notna().any():
                 raise ValueError(f"{name!r} holds text, but the model expects numbers or dates.")
-            elif (X[name].astype(float).abs() > 3e38).any():
+            elif (X[name].astype(float).abs() > np.finfo("float32").max).any():
                 raise ValueError(f"{name!r} is infinite or too large in the new rows.")
             else:
                 X[name] = X[name].astype(float)
@@ -139,6 +140,8 @@ def make_decider(result: Race, name: str, table: pd.DataFrame, X_train: pd.DataF
         seen[str(feature)] = pd.concat([values, column[column.isna()].head(1)], ignore_index=True)
     is_tree = hasattr(last_step(model), "tree_")
     words = TreeInWords(model, X_train, threshold) if is_tree else None
+    if is_tree and last_step(model).get_n_leaves() == 1:
+        print(f"The {name} has one leaf, so every row gets the same decision. Try another model.")
     # Ids must stay text. Unused numbers, such as the target, may hold anything in new rows.
     unused = [c for c in table if str(c) not in seen and is_numeric_dtype(table[c])]
     return Decider(model, threshold, table.head(0).drop(columns=unused).copy(), seen, words)

@@ -6,7 +6,9 @@ import re
 import warnings
 from collections.abc import Collection, Iterator
 from itertools import groupby, islice, zip_longest
+from pathlib import Path
 from statistics import mode
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -35,7 +37,8 @@ def to_utf8(data: bytes, encoding: str | None, earlier: str | None) -> bytes:
             f"The file is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Save it as "
             "CSV UTF-8, or name its encoding with an option such as encoding='utf-16-le'."
         )
-    data = text.lstrip("\ufeff").encode()
+    if len(text) < len(data) or not text.isascii():  # plain ASCII is UTF-8 already
+        data = text.lstrip("\ufeff").encode()
     data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
     return data if data.endswith(b"\n") else data + b"\n"
 
@@ -84,15 +87,13 @@ class TextFile:
         codes = np.frombuffer(self.data, "uint8")
         self.offsets = np.r_[0, np.flatnonzero(codes == NEWLINE) + 1]
         self.starts, self.lengths = self.measure_rows(codes, mark)
-        blank = rb'\n(?:[%b \t]|\xc2\xa0|"")*+(?=\n)' % re.escape(mark)
-        blanks = (
-            np.searchsorted(
-                self.offsets, [m.start() for m in re.finditer(blank, self.data)], "right"
-            )
-            + 1
-        )
+        # A blank row holds only separators, spaces and quotes. Its first two bytes rule most out.
+        blank = re.compile(rb'(?:[%b \t]|\xc2\xa0|"")*+\n' % re.escape(mark))
+        first = self.offsets[:-1]
+        two = codes[np.minimum([first, first + 1], self.offsets[1:] - 1)]
+        maybe = np.flatnonzero(np.isin(two, list(mark + b' \t\xc2\xa0"\n')).all(axis=0))
+        blanks = [line + 1 for line in maybe if blank.match(self.data, first[line])]
         self.numbers = self.starts[~np.isin(self.starts, blanks)]
-        self.numbers = self.numbers if filled(self.row(1)) else self.numbers[1:]
 
     def rows_from(self, number: int) -> Iterator[tuple[int, list[str]]]:
         (file := io.BytesIO(self.data)).seek(self.offsets[number - 1])
@@ -150,41 +151,48 @@ class TextFile:
         plain = [p for p, cells in enumerate(samples) if cells and all(map(form.fullmatch, cells))]
         plain = [place for place in plain if names[place] not in text]
 
-        def parse(plain: list[int], wanted: list[int]) -> dict[int, pd.Series]:
-            (file := io.BytesIO(self.data)).seek(self.offsets[body[0] - 1])
-            with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-                table = pd.read_csv(
-                    file,
-                    sep=self.separator,
-                    decimal=decimal if decimal != self.separator else ".",
-                    thousands="." if has_thousands else None,
-                    names=range(width),
-                    usecols=wanted if len(wanted) < width else None,
-                    nrows=len(body),
-                    skiprows=np.flatnonzero(~is_data).tolist() or None,
-                    skip_blank_lines=False,
-                    skipinitialspace=True,
-                    dtype={place: object for place in range(width) if place not in plain},
-                    dtype_backend="numpy_nullable",  # tells 1000 from 1.000 beside a blank
-                    na_values=dict.fromkeys(plain, ["NA", *MARKS]),
-                    keep_default_na=False,
-                )
-            return dict(table.items())
-
-        # pandas needs twice the room of what it reads, so a huge table comes in parts.
+        options = {
+            "sep": self.separator,
+            "decimal": decimal if decimal != self.separator else ".",
+            "thousands": "." if has_thousands else None,
+            "skiprows": np.flatnonzero(~is_data).tolist() or None,
+        }
+        after = self.starts[self.starts > body[-1]]
+        start, end = self.offsets[[body[0] - 1, after[0] - 1 if len(after) else -1]]
         table: dict[int, pd.Series] = {}
-        for part in np.array_split(
-            range(width), min(width, 1 + len(body) * width // CELLS_AT_ONCE)
-        ):
-            table |= parse(plain, part.tolist())
-        if doubts := [p for p in plain if not is_sure(table[p], samples[p], proofs[p])]:
-            table |= parse([], doubts)
+        # pandas shares the work among the cores only for a file on disk.
+        with TemporaryDirectory() as folder:
+            (path := Path(folder, "rows.csv")).write_bytes(memoryview(self.data)[start:end])
+            # It needs twice the room of what it reads, so a huge table comes in parts.
+            n_parts = min(width, 1 + len(body) * width // CELLS_AT_ONCE)
+            for part in np.array_split(range(width), n_parts):
+                table |= parse(path, width, part.tolist(), plain, options)
+            if doubts := [p for p in plain if not is_sure(table[p], samples[p], proofs[p])]:
+                table |= parse(path, width, doubts, [], options)
         for place, column in table.items():
             if column.dtype.kind in "iuf":
                 table[place] = column.astype(float if column.hasnans else column.dtype.type)
             elif self.from_r:
-                table[place] = column.mask(column == "NA")
+                table[place] = column.mask(column.to_numpy() == "NA")
         return pd.DataFrame(table, copy=False).set_axis(body)
+
+
+def parse(path: Path, width: int, wanted: list[int], plain: list[int], options: dict) -> dict:
+    """The `wanted` columns, by their places: the `plain` ones as numbers, the rest as text."""
+    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+        table = pd.read_csv(
+            path,
+            names=range(width),
+            usecols=wanted if len(wanted) < width else None,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+            dtype={place: object for place in range(width) if place not in plain},
+            dtype_backend="numpy_nullable",  # tells 1000 from 1.000 beside a blank
+            na_values=dict.fromkeys(plain, ["NA", *MARKS]),
+            keep_default_na=False,
+            **options,
+        )
+    return dict(table.items())
 
 
 def is_sure(numbers: pd.Series, sample: list[str], proof: str | None) -> bool:

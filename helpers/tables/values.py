@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 from numbers import Real
@@ -50,7 +51,8 @@ def to_number(cell: Any, decimal: str) -> float | None:
     ):
         return float(cell.translate(UNGROUPED[decimal]))
     text = UNIT.sub("", cell, count=1).replace("−", "-").strip()
-    text = re.sub(r"^\( ?(.*?) ?\)$|^- (.*)|(.*\d)-$", r"-\1\2\3", text)  # accountants: (5) or 5-
+    if "(" in text or "-" in text:  # accountants write (5) or 5-
+        text = re.sub(r"^\( ?(.*?) ?\)$|^- (.*)|(.*\d)-$", r"-\1\2\3", text)
     if not GROUPED[decimal].fullmatch(text):
         return None
     return float(text.translate(UNGROUPED[decimal]) + ("e-2" if "%" in cell else ""))
@@ -78,6 +80,17 @@ def to_date(cell: Any, day_first: bool) -> date | None:
     except ValueError:  # no such day, month or time
         return None
     return (moment.tz_convert(None) if moment.tz else moment) if len(year) == 4 else None
+
+
+def iso_dates(cells: pd.Series) -> pd.Series:
+    """pandas reads a column such as 2024-03-15 at once. Any other column comes back as it is."""
+    if any(re.match(r"\d{4}-\d\d-\d\d", str(cell)) for cell in cells.iloc[:: 1 + len(cells) // 20]):
+        with suppress(ValueError, TypeError):
+            filled = cells.mask(cells.isin(["", "NA"]))
+            # Cells of one length only: pandas takes 2024 and "now", and lends one offset to another.
+            if len(set(map(len, filled.dropna()))) == 1:
+                return pd.to_datetime(filled, format="ISO8601", utc=True).dt.tz_localize(None)
+    return cells
 
 
 # Numbers and dates are each written in two ways, and an option says which.

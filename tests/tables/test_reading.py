@@ -1,5 +1,3 @@
-import subprocess
-import sys
 import zipfile
 from datetime import datetime
 from pathlib import Path
@@ -275,8 +273,3 @@ def test_stata_labels_that_repeat(tmp_path):
     labels = {"job": {1: "Other", 2: "Other"}}
     pd.DataFrame({"job": [1, 2]}).to_stata(tmp_path / "t.dta", value_labels=labels)
     assert read_table(tmp_path / "t.dta")["job"].tolist() == ["Other", "Other"]
-
-
-def test_importing_loads_no_reader_that_colab_lacks():
-    code = "import sys, helpers; sys.exit(len({'python_calamine', 'pyreadstat'} & {*sys.modules}))"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -230,6 +230,23 @@ def test_one_rare_cell_is_still_doubted(read, usual, rare):
         read("x;y\n" + "".join(f"{cell};a\n" for cell in cells))
 
 
+@pytest.mark.parametrize(("rare", "expected"), [("2.5", 2.5), ("n/a", nan), ("€ 3", 3), ("", nan)])
+def test_a_file_that_pandas_shares_among_cores(read, rare, expected):
+    usual = f"7;{'x' * 100}\n" * 30_000
+    table = read(f"Title\nn;word\n{usual}{usual}{rare};y\n{usual}Source: a survey\n")
+    np.testing.assert_equal(table["n"].tolist(), [7] * 60_000 + [expected] + [7] * 30_000)
+
+
+def test_a_column_of_iso_dates(read):
+    day = pd.Timestamp("2024-03-15")
+    for third in ("2024-03-15 00:00", "2024-03-14T22:00:00-02:00"):
+        content = "".join(f"{cell};a\n" for cell in ["", "2024-03-15T01:00:00+01:00", third, "NA"])
+        assert read(f"x;y\n{content}")["x"].tolist() == [pd.NaT, day, day, pd.NaT]
+    assert read("x;y\n2024-03-15;a\n9999-12-31;b\n")["x"][1].year == 9999
+    assert read("x;y\n2024-03-15;a\n9999-12-31;b\n", missing=["9999-12-31"])["x"][1] is pd.NaT
+    assert read("x;y\n2024-03-15;a\n-99;b\n", missing=[-99])["x"].tolist() == [day, pd.NaT]
+
+
 @pytest.mark.parametrize("word", ['"two\n\nlines, ""quoted"""', '5" nail', '"plain"'])
 def test_quotes_do_not_hide_a_short_row(read, word):
     content = f"a,b,c\n1,{word},2\n\n3,{word},4\n"

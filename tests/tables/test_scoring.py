@@ -100,3 +100,12 @@ def test_text_stays_text_and_no_file_is_replaced(tmp_path):
     before = path.read_bytes()
     assert helpers.save_decisions(decisions[:1], path).name == "decisions-2.csv"
     assert helpers.save_decisions(decisions, path) == path and path.read_bytes() == before
+
+
+def test_a_tree_with_one_leaf_says_that_it_tells_no_rows_apart(capsys):
+    X, y = (part.head(400) for part in helpers.load_oregon())
+    models = {"root": helpers.make_tree(ccp_alpha=1), "stump": helpers.make_tree(max_depth=1)}
+    result = helpers.race(models, X, y, X, y, 2, n_jobs=1)
+    for name in models:
+        helpers.make_decider(result, name, X, X)
+        assert ("every row gets the same decision" in capsys.readouterr().out) == (name == "root")
