@@ -22,6 +22,3 @@ colab:
 
 quiz:
 	@$(COURSE) quiz $(if $(SEED),-- "$$SEED")
-
-.venv/installed: install
-.venv/installed-dev: install-dev

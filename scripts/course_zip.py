@@ -18,8 +18,8 @@ FOR_STUDENTS = """
     README.md LICENSE Makefile course.py pyproject.toml requirements.txt environment.yml
     scripts/__init__.py scripts/launcher/*.py data/__init__.py data/README.md data/NOTICES.txt
     docs/helpers.md docs/from-r.md docs/your-own-table.md docs/reading-a-file.md
-    docs/glossary.md
-    helpers/**/*.py helpers/**/*.html helpers/**/*.js helpers/**/*.css helpers/*.mplstyle
+    docs/glossary.md docs/trees-in-words.md
+    helpers/**/*.py helpers/**/*.html helpers/**/*.js helpers/*.mplstyle
 """
 # Named kinds of file, so that a private table left beside a notebook is not handed out.
 FOR_INSTRUCTORS = """

@@ -72,8 +72,9 @@ def test_hitters_drops_only_the_players_without_a_salary():
     assert len(helpers.load_hitters()[1]) == 322 - 59
 
 
-def test_helpers_imports_from_any_folder_without_the_drawing_libraries(tmp_path):
+def test_helpers_imports_from_any_folder_and_loads_only_what_it_needs(tmp_path):
     code = "import sys, helpers; helpers.load_default(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).split()
     assert "helpers.datasets" in loaded
-    assert not {"matplotlib", "ipywidgets", "IPython", "openpyxl", "jinja2"} & set(loaded)
+    later = {"matplotlib", "IPython", "openpyxl", "python_calamine", "pyreadstat", "helpers.checks"}
+    assert not later & set(loaded)

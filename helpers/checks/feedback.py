@@ -72,6 +72,10 @@ class Answer:
             return list(np.atleast_1d(np.squeeze(np.asarray(value))))
         return list(value) if pd.api.types.is_list_like(value) else [value]
 
+    def listed(self) -> list:
+        """Like `items`, but words may also share one string, with commas."""
+        return self.value.split(",") if isinstance(self.value, str) else self.items()
+
     def numbers(self, count: int) -> np.ndarray:
         form = "one number" if count == 1 else f"{count:,} numbers"
         try:
@@ -140,7 +144,7 @@ class Answer:
 
     def words(self, options: Collection[str]) -> set[str]:
         known = {plain(option): option for option in options}
-        items = self.value.split(",") if isinstance(self.value, str) else self.items()
+        items = self.listed()
         for item in items:
             self.require(plain(item) in known, f"holds '{item!s:.40}'. Use: {', '.join(options)}.")
         return {known[plain(item)] for item in items}

@@ -9,7 +9,13 @@ from sklearn.metrics import roc_auc_score
 import helpers
 from helpers.checks.common import scores
 from helpers.checks.feedback import Answer
-from helpers.checks.lesson_07 import BUILT_IN, OTHER_FOLDS, judge_evaluation, other_data
+from helpers.checks.lesson_07 import (
+    BUILT_IN,
+    OTHER_FOLDS,
+    judge_evaluation,
+    other_data,
+    other_model,
+)
 
 SCORES = np.array([0.04, 0.12, 0.22, 0.3, 0.44, 0.52, 0.66, 0.74, 0.9])
 LABELS = pd.Series([0, 1, 0, 0, 0, 0, 1, 0, 1])
@@ -28,11 +34,17 @@ def exercise_1(cost_threshold: Answer) -> None:
         case = f"{SCORES.tolist()}, {LABELS.tolist()}, {costs[0]}, {costs[1]}"
         hint = "Use all four arguments, and no variable of the script."
         cost_threshold.call(case, SCORES, LABELS, *costs).expect(right, hint, mistakes)
+    mostly_poor = 1 - LABELS
+    case = f"{SCORES.tolist()}, {mostly_poor.tolist()}, 9, 1"
+    result = cost_threshold.call(case, SCORES, mostly_poor, 9, 1)
+    result.require(
+        result.number() <= SCORES[0], "never helps everyone. Keep the script's cut at 0."
+    )
 
 
 def exercise_2(evaluate: Answer) -> None:
     (data, p), costs = other_data(), (3, 2)
-    result = evaluate.call("other data", helpers.make_logit(), *data, OTHER_FOLDS, *costs)
+    result = evaluate.call("another model, other data", other_model(), *data, OTHER_FOLDS, *costs)
     mistakes = {BUILT_IN: helpers.cost_threshold(p["out of fold"], data[1], 3, 1)}
     judge_evaluation(result, helpers.cost_threshold, costs, mistakes, also=[])
 

@@ -34,9 +34,9 @@ def exercise_1(left_out: Answer, score: Answer, helped: Answer) -> None:
 
 def exercise_2(X: pd.DataFrame, y: pd.Series, resamples: Answer, roots: Answer) -> None:
     for answer in [resamples, roots]:
-        answer.require(len(answer.items()) == 3, "should have three entries, one for each tree.")
+        answer.require(len(answer.listed()) == 3, "should have three entries, one for each tree.")
     seen = set()
-    for i, (drawn, root) in enumerate(zip(resamples.items(), roots.items(), strict=True)):
+    for i, (drawn, root) in enumerate(zip(resamples.items(), roots.listed(), strict=True)):
         sample, named = Answer(f"resamples[{i}]", drawn), Answer(f"roots[{i}]", root)
         rows = sample.numbers(len(X))
         positions = f"should hold row positions from 0 to {len(X) - 1}."

@@ -21,8 +21,8 @@ OTHER_FOLDS = StratifiedKFold(3, shuffle=True, random_state=helpers.SEED)
 
 
 def exercise_1(gaps: pd.DataFrame, verdicts: Answer) -> None:
-    verdicts.require(len(verdicts.items()) == len(gaps), f"should list {len(gaps)} words.")
-    for i, (word, row) in enumerate(zip(verdicts.items(), gaps.itertuples(), strict=True)):
+    verdicts.require(len(verdicts.listed()) == len(gaps), f"should list {len(gaps)} words.")
+    for i, (word, row) in enumerate(zip(verdicts.listed(), gaps.itertuples(), strict=True)):
         verdict = Answer(f"verdicts[{i}]", word)
         common.judge_interval(verdict, row.low, row.high, lower_is_better=row.measure == "cost")
 
@@ -31,14 +31,20 @@ def grid_threshold(p: np.ndarray, y: Any, fn_cost: float, fp_cost: float) -> flo
     return min(GRID, key=lambda cut: helpers.outcomes(flag(p, cut), y, fn_cost, fp_cost)["cost"])
 
 
+def other_model() -> Any:
+    """A logit with a strong penalty. It exposes a function that ignores its argument `model`."""
+    return helpers.make_logit().set_params(logisticregression__C=0.003)
+
+
 @cache
 def other_data() -> tuple[tuple, dict[str, np.ndarray]]:
-    """Other rows than the notebook's, which expose any reliance on those, and a logit's scores."""
+    """Other rows than the notebook's, which expose any reliance on those, and their scores."""
     X, X_test, y, y_test = helpers.split(*(part.head(1200) for part in helpers.load_customers()))
-    logit = helpers.make_logit().fit(X, y)
+    logit = other_model().fit(X, y)
     return (X, y, X_test, y_test), {
         "out of fold": common.out_of_fold(logit, X, y, OTHER_FOLDS),
         "usual folds": common.out_of_fold(logit, X, y),
+        "plain logit": common.out_of_fold(helpers.make_logit(), X, y, OTHER_FOLDS),
         "fitted": common.scores(logit, X),
         "test": common.scores(logit, X_test),
     }
@@ -53,6 +59,7 @@ def judge_evaluation(
         common.PEEKED: choose(p["test"], y_test, *costs),
         common.IN_SAMPLE: choose(p["fitted"], y, *costs),
         "comes from `FOLDS`. Use the argument `cv`.": choose(p["usual folds"], y, *costs),
+        "comes from a plain logit. Use the argument `model`.": choose(p["plain logit"], y, *costs),
         **mistakes,
     }
     hint = "Does the function use all of its arguments, and no variable from outside?"
@@ -104,7 +111,7 @@ def exercise_2(cost_threshold: Answer, evaluate: Answer) -> None:
 
     data, scores = other_data()
     p, y, costs = scores["out of fold"], data[1], (3, 2)
-    result = evaluate.call("other data", helpers.make_logit(), *data, OTHER_FOLDS, *costs)
+    result = evaluate.call("another model, other data", other_model(), *data, OTHER_FOLDS, *costs)
     mistakes = {
         f"{changed} it tries whole hundredths only.": helpers.cost_threshold(p, y, *costs),
         BUILT_IN: grid_threshold(p, y, 5, 1),
@@ -121,7 +128,7 @@ def exercise_3(tainted: Answer, repaired: Answer) -> None:
 
     data, scores = other_data()
     (X, y, _, y_test), p, costs = data, scores["out of fold"], (3, 1)
-    result = repaired.call("other data", helpers.make_logit(), *data, OTHER_FOLDS)
+    result = repaired.call("another model, other data", other_model(), *data, OTHER_FOLDS)
     mistakes = {"is theory's, not one from held-out predictions.": break_even(*costs)}
     from_exercise_2 = [grid_threshold(p, y, *costs)]
     judge_evaluation(result, helpers.cost_threshold, costs, mistakes, also=from_exercise_2)

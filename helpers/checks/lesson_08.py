@@ -1,5 +1,6 @@
 """Permutation importance: what shuffling measures, and what it does not."""
 
+from copy import deepcopy
 from functools import cache
 from typing import Any
 
@@ -67,9 +68,11 @@ def exercise_2(auc_lost: Answer) -> None:
     for column in X:
         result = auc_lost.call(f"tree, X, y, {column!r}", tree, X, y, column)
         table = X.copy()
-        auc_lost.value(tree, table, y.copy(), column)
+        auc_lost.value(model := deepcopy(tree), table, y.copy(), column)
         advice = "Shuffle a copy, and re-run the cell that makes `X_valid`."
         auc_lost.require(table.equals(X), f"changes the table that it is given. {advice}")
+        unchanged = np.array_equal(scores(model, X), scores(tree, X))
+        auc_lost.require(unchanged, "refits the model. Shuffling spoils only its input.")
 
         shuffles = (X.assign(**{column: rng.permutation(X[column])}) for _ in range(5))
         lost, accuracy, decisions = before - np.mean([measures(one) for one in shuffles], axis=0)

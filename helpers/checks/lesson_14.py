@@ -29,6 +29,8 @@ def exercise_1(shapley: Answer) -> None:
         "adds up the six orders. Take their average.": np.sum(steps, axis=0),
     }
     hint = "A step is the score after an answer arrives, minus the score before."
+    if isinstance(shapley.value, dict | pd.Series) and set(shapley.value.keys()) == set("ABC"):
+        shapley.given = [shapley.value[answer] for answer in "ABC"]
     shapley.expect(np.mean(steps, axis=0), hint, mistakes)
 
 

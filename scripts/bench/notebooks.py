@@ -2,7 +2,11 @@
 
 import shutil
 import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
+from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -61,6 +65,20 @@ def cells() -> None:
     print(f"lessons 00 to 10: first release {then:.0f} s, now {now:.0f} s, {then / now:.1f}x")
 
 
+@contextmanager
+def ipywidgets() -> Iterator[None]:
+    """Installed only meanwhile: with it, lessons saved by the first release hide their picture."""
+    pip, was_there = [sys.executable, "-m", "pip", "--quiet"], find_spec("ipywidgets")
+    subprocess.run([*pip, "install", "ipywidgets"], check=True)
+    try:
+        yield
+    finally:
+        if not was_there:
+            packages = ["ipywidgets", "jupyterlab_widgets", "widgetsnbextension"]
+            subprocess.run([*pip, "uninstall", "--yes", *packages], check=True)
+
+
+@ipywidgets()
 def slider() -> None:
     with TemporaryDirectory() as folder, jupyterlab(Path(folder), widgets=True) as lab:
         for path in lessons():

@@ -4,14 +4,12 @@ import pytest
 
 from helpers import TreeInWords, load_households, make_scorecard, make_tree
 from helpers.explain.scorecard import Scorecard
-from scripts.browser.chromium import chromium
 from scripts.notebooks.files import lessons, read
 
 
 @pytest.fixture(scope="module")
-def page():
-    with chromium() as browser:
-        yield browser.new_page()
+def page(browser):
+    return browser.new_page()
 
 
 def pages(page, card, folder):

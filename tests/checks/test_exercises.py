@@ -2,18 +2,20 @@
 
 import re
 import tomllib
+from copy import deepcopy
 from functools import cache
 from runpy import run_path
 
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.pipeline import Pipeline
 
 from helpers.checks import checker
 from helpers.checks.feedback import Answer, NotYet, judge
 from helpers.checks.lesson_09 import judge_memo
 from scripts.notebooks.exercises import has_tag
-from scripts.notebooks.files import ROOT, lessons, read, solutions
+from scripts.notebooks.files import ROOT, read, solutions
 
 SOLUTIONS = solutions()
 NOTEBOOK_OF = {
@@ -52,8 +54,10 @@ def worked(path):
 def attempt(label, old="", new="", **typed):
     answer, check, namespace = worked(NOTEBOOK_OF[label])[label]
     assert old in answer
-    tables = {name: v.copy() for name, v in namespace.items() if isinstance(v, pd.DataFrame)}
-    namespace = {**namespace, **tables, "check": verdict_of}  # a mistake may scramble a table
+    copies = {
+        n: deepcopy(v) for n, v in namespace.items() if isinstance(v, pd.DataFrame | Pipeline)
+    }
+    namespace = {**namespace, **copies, "check": verdict_of}  # a mistake may change them
     if old:
         exec(answer.replace(old, new), namespace)
     return eval(check, {**namespace, **typed})
@@ -154,8 +158,7 @@ def test_an_untouched_notebook_runs_and_is_not_attempted(path, capsys):
 
 
 def test_every_lesson_has_exercises_and_every_exercise_has_a_mistake():
-    assert {path.name for path in SOLUTIONS} >= {path.name for path in lessons()[:10]}
-    assert all(f"{lesson}.3" in LABELS for lesson in range(10))
+    assert all(f"{lesson}.4" in LABELS for lesson in range(15) if lesson != 10)
     assert {row[0] for row in MISTAKES} == set(LABELS)
 
 

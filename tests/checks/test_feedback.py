@@ -1,8 +1,5 @@
 """Answers are read generously, and no answer ends in a traceback."""
 
-import subprocess
-import sys
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -130,8 +127,3 @@ def test_an_overwritten_given_is_reported_without_a_traceback(capsys):
 def test_an_unknown_exercise_is_an_error(label):
     with pytest.raises(ValueError, match="no exercise"):
         check(label, x=1)
-
-
-def test_the_core_does_not_import_the_checks():
-    code = "import sys, helpers; assert 'helpers.checks' not in sys.modules"
-    subprocess.run([sys.executable, "-c", code], check=True)

@@ -12,7 +12,6 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from scripts import colab
-from scripts.browser.chromium import chromium
 from scripts.notebooks.files import ROOT, lessons, read
 from scripts.notebooks.outputs import FINGERPRINT, alt_text, figures_in
 from scripts.site.build import SITE, build_site
@@ -25,12 +24,6 @@ each_page = pytest.mark.parametrize("page", PAGES, ids=lambda p: f"{p.parent.nam
 @cache
 def parsed(page):
     return BeautifulSoup(page.read_text(encoding="utf-8"), "html.parser")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

@@ -6,7 +6,6 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from scripts.browser.chromium import chromium
 from scripts.slides.build import SLIDES, TOO_FULL, print_deck
 from scripts.slides.decks import decks, read_deck
 from scripts.slides.pages import deck_page
@@ -32,12 +31,6 @@ FAULTS = """index => {
   }
   return [...new Set(faults)];
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

@@ -1,4 +1,5 @@
 MISTAKES = [
+    ("A.2", 'best["cv_se"]', 'table["cv_se"].min()', "cannot tell why"),
     ("A.1", "cv=FOLDS", "cv=5", "other folds"),
     (
         "A.1",

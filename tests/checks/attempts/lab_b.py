@@ -1,6 +1,13 @@
 SHUFFLE = "np.random.default_rng(42).permutation(X_valid[column])"
 EACH = "[evaluate(model, *data, FOLDS, fn_cost=3, fp_cost=1) for"
 MISTAKES = [
+    (
+        "B.2",
+        "    out_of_fold =",
+        "    from helpers import make_logit\n    model = make_logit()\n    out_of_fold =",
+        "Use the argument `model`",
+    ),
+    ("B.1", "np.r_[0, ", "np.r_[", "never helps everyone"),
     ("B.1", "fn_cost * (poor < cut).sum() + fp_cost *", "3 * (poor < cut).sum() +", "built in"),
     ("B.1", "fp_cost * (others", "(others", "all four arguments"),
     ("B.1", "(scores[:-1] + scores[1:]) / 2", "scores", "is a score"),

@@ -1,4 +1,16 @@
 MISTAKES = [
+    (
+        "7.2",
+        "    out_of_fold =",
+        "    model = make_logit()\n    out_of_fold =",
+        "Use the argument `model`",
+    ),
+    (
+        "7.3",
+        "    out_of_fold =",
+        "    model = make_logit()\n    out_of_fold =",
+        "Use the argument `model`",
+    ),
     ("7.1", '"tie"', '"better"', "claims more"),
     ("7.1", '"worse"', '"better"', "direction wrong"),
     (
@@ -41,6 +53,7 @@ MISTAKES = [
     ("7.4", "[0.025, 0.975]", "[0.975, 0.025]", "lower end first"),
 ]
 OTHER_METHODS = [
+    ("7.1", '["better", "tie", "better", "worse"]', '"better, tie, better, worse"'),
     ("7.3", "def repaired(", "repaired = helpers.evaluate\ndef unused("),
     (
         "7.3",

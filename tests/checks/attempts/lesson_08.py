@@ -1,4 +1,10 @@
 MISTAKES = [
+    (
+        "8.2",
+        "    before, after =",
+        "    model.fit(shuffled, y)\n    before, after =",
+        "refits the model",
+    ),
     ("8.1", "0.86 - ", "", "AUC that is left"),
     ("8.1", '"C"', '"B"', "needs a refit"),
     (

@@ -1,4 +1,5 @@
 MISTAKES = [
+    ("14.1", "[a, b, c]", '{"B": 0.3, "A": 0.12, "C": -0.12}', "cannot tell why"),
     ("14.1", "[a, b, c]", "[0.30, 0.06, -0.06]", "come first"),
     ("14.1", "[a, b, c]", "[0.30, 0.18, -0.18]", "one step for each"),
     ("14.1", "/ 6", "", "Take their average"),
@@ -13,6 +14,7 @@ MISTAKES = [
     ("14.4", 'works.any(axis="columns").sum()', "works.sum().max()", "only the best lie"),
 ]
 OTHER_METHODS = [
+    ("14.1", "[a, b, c]", '{"B": 0.12, "A": 0.3, "C": -0.12}'),
     ("14.1", "[a, b, c]", '{"A": 0.3, "B": 0.12, "C": -0.12}'),
     ("14.2", "[0, 1]", "[:, 1]"),
     ("14.3", "explainer.shap_values(inputs)", "explainer(inputs).values"),
