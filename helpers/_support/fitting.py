@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -13,6 +14,7 @@ from sklearn.utils.validation import has_fit_parameter
 from helpers._support.folds import hold_out
 from helpers._support.forest import QuickForest, mean_votes
 from helpers._support.rows import take_rows
+from helpers._support.workers import in_threads, share_rows, thread_pools
 
 
 # Only a plain Pipeline is taken apart. A subclass may fit in its own way, as samplers do.
@@ -72,8 +74,16 @@ def _stop_on_whole_groups(model: Any, X: Any, y: np.ndarray, weights: Any, group
 
 
 def scores_of(model: Any, X: Any, n_jobs: int = 1) -> np.ndarray:
-    """`predict_proba(X)[:, 1]`. A forest takes the quick way, on `n_jobs` cores."""
+    """`predict_proba(X)[:, 1]`. A forest or boosting shares the rows among `n_jobs` cores."""
     step, X = last_step(model), encode(model, X)
     if type(step) in (RandomForestClassifier, QuickForest):
         return mean_votes(step, X, n_jobs)[:, 1]
+    if type(step) is HistGradientBoostingClassifier and isinstance(X, np.ndarray):
+        parts = share_rows(X, n_jobs)
+        return np.concatenate(in_threads([partial(_boosted, step, p) for p in parts], len(parts)))
     return step.predict_proba(X)[:, 1]
+
+
+def _boosted(model: Any, X: np.ndarray) -> np.ndarray:
+    with thread_pools().select(user_api="openmp").limit(limits=1):  # holds for this thread alone
+        return model.predict_proba(np.asfortranarray(X))[:, 1]  # twice as fast column by column

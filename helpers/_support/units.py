@@ -6,10 +6,13 @@ column holds decimal years, and a "%" column holds fractions: 0.385 for 38.5%.
 
 from __future__ import annotations
 
+from typing import Any
+
 import pandas as pd
 
 
-def decimal_years(dates: pd.Series) -> pd.Series:
+def decimal_years(dates: Any) -> Any:
     """2 July 2024 becomes 2024.5: a number that a tree can split and a person can read."""
-    days = dates.dt.day_of_year - 1 + (dates - dates.dt.normalize()) / pd.Timedelta(days=1)
-    return dates.dt.year + days / (365 + dates.dt.is_leap_year)
+    parts = getattr(dates, "dt", dates)  # a Series, or one Timestamp
+    days = parts.day_of_year - 1 + (dates - parts.normalize()) / pd.Timedelta(1, "D").as_unit("s")
+    return parts.year + days / (365 + parts.is_leap_year)

@@ -10,12 +10,14 @@ from threading import Thread
 from typing import Any
 
 import joblib
+import numpy as np
 from sklearn.utils.parallel import Parallel, delayed
 from threadpoolctl import ThreadpoolController
 
 from helpers._support.progress_bar import progress
 
 Job = Callable[[], Any]
+ROWS_FOR_A_THREAD = 500  # fewer take less time than starting one
 
 
 @cache
@@ -41,6 +43,10 @@ def count_workers(n_jobs: int) -> int:
     return min(joblib.effective_n_jobs(n_jobs), joblib.effective_n_jobs(-1))
 
 
+def share_rows(rows: np.ndarray, n_jobs: int) -> list[np.ndarray]:
+    return np.array_split(rows, min(count_workers(n_jobs), 1 + len(rows) // ROWS_FOR_A_THREAD))
+
+
 def on_one_core(job: Job) -> Any:
     """A job that started threads of its own would crowd the cores, and add up in any order."""
     settle()
@@ -59,9 +65,9 @@ def in_processes(jobs: Sequence[Job], label: str, n_jobs: int) -> list:
 
 
 def in_threads(jobs: Sequence[Job], n_jobs: int) -> list:
-    """For work on single trees only. Threads start at once, where processes take seconds.
+    """For single trees, and boosting's scores. Threads start at once, where processes take seconds.
 
-    Pipelines and ensembles must not run here: they use scikit-learn's `Parallel`, which empties
+    Pipelines and forests must not run here: they use scikit-learn's `Parallel`, which empties
     and refills the warning filters that all threads share, and can leave them empty.
     """
     parallel = joblib.Parallel(count_workers(n_jobs), prefer="threads")

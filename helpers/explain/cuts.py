@@ -125,7 +125,7 @@ class Dates:
 
     def number(self, value: pd.Timestamp) -> float:
         if self.dtype is None:
-            return float(decimal_years(pd.Series([value], dtype="datetime64[ms]")).iloc[0])
+            return float(decimal_years(value))
         local = value.tz_localize(getattr(self.dtype, "tz", None), True, "shift_forward")
         return float(pd.Series([local], dtype=self.dtype).astype("int64").iloc[0])
 

@@ -87,7 +87,7 @@ def iso_dates(cells: pd.Series) -> pd.Series:
     if any(re.match(r"\d{4}-\d\d-\d\d", str(cell)) for cell in cells.iloc[:: 1 + len(cells) // 20]):
         with suppress(ValueError, TypeError):
             filled = cells.mask(cells.isin(["", "NA"]))
-            # Cells of one length only: pandas takes 2024 and "now", and lends one offset to another.
+            # One length only: pandas takes 2024 and "now", and may lend an offset to the next cell.
             if len(set(map(len, filled.dropna()))) == 1:
                 return pd.to_datetime(filled, format="ISO8601", utc=True).dt.tz_localize(None)
     return cells
