@@ -36,6 +36,10 @@ def in_turns(path: Path, usual: Callable, turns: int, **options: Any) -> tuple[f
     return median(pair[0] for pair in times), median(pair[1] for pair in times)
 
 
+def report(name: str, usual: float, ours: float) -> None:
+    print(f"{name:18} read_csv {usual:.3f} s, ours {ours:.3f} s: {ours / usual:.1f} times")
+
+
 def csv_files(path: Path) -> None:
     rng = np.random.default_rng(0)
     mixed, customers = made_up_table(N_ROWS), pd.read_csv(data_path("customers.csv"))
@@ -53,7 +57,19 @@ def csv_files(path: Path) -> None:
     for name, (table, options) in tables.items():
         table.to_csv(path, index=False, **options)
         usual, ours = in_turns(path, pd.read_csv, 5, **options | {"quoting": 0})
-        print(f"{name:18} read_csv {usual:.3f} s, ours {ours:.3f} s: {ours / usual:.1f} times")
+        report(name, usual, ours)
+
+    seconds = pd.to_timedelta(rng.integers(10**8, size=N_ROWS), "s")
+    for name, form in {
+        "ISO times": "%Y-%m-%dT%H:%M:%S",
+        "day-first times": "%d/%m/%Y %H:%M",
+    }.items():
+        mixed.assign(at=(pd.Timestamp("2020") + seconds).strftime(form)).to_csv(path, index=False)
+        report(name, *in_turns(path, pd.read_csv, 5, parse_dates=["at"], date_format=form))
+    amounts = [f"${amount:,.2f}" for amount in rng.uniform(0, 1e5, N_ROWS)]
+    mixed.assign(pay=amounts).to_csv(path, index=False)
+    dollars = {"pay": lambda cell: float(cell[1:].replace(",", ""))}
+    report("dollar amounts", *in_turns(path, pd.read_csv, 5, converters=dollars))
 
 
 def workbook(path: Path) -> None:

@@ -8,6 +8,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
+from traitlets.config import Config
 
 from scripts.notebooks.arithmetic import has_stored_arithmetic
 from scripts.notebooks.files import NothingWritten, editing, is_exercise, stored_executed
@@ -39,6 +40,7 @@ def execute(notebook: NotebookNode, folder: Path, kernel_name: str = "python3") 
     client = NotebookClient(
         notebook,
         kernel_name=kernel_name,
+        config=Config(KernelManager={"transport_encryption": "auto"}),  # or each kernel warns
         record_timing=False,
         coalesce_streams=True,
         iopub_timeout=120,  # the default is short, and drops late outputs on a busy machine

@@ -6,7 +6,6 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from scripts.notebooks.files import read
-from scripts.prose.check import without_code
 
 # Code is matched too, and first, so that a link shown as an example is left alone.
 CODE_OR_LINK = re.compile(
@@ -45,11 +44,3 @@ def links_in(page: Path) -> list[Link]:
 def slug(heading: str) -> str:
     """A heading's anchor in a Markdown file on GitHub, and anywhere on the site."""
     return re.sub(r"[^\w-]", "", heading.lower().replace(" ", "-"))
-
-
-def anchors_in(page: Path) -> set[str]:
-    """In a notebook, an anchor keeps the heading's capitals and punctuation."""
-    headings = re.findall(r"^#+ (.*)", without_code(markdown_of(page)), re.MULTILINE)
-    if page.suffix == ".ipynb":
-        return {re.sub(r"[`*]", "", heading).replace(" ", "-") for heading in headings}
-    return set(map(slug, headings))

@@ -1,13 +1,24 @@
 """Relative links resolve in the checkout, and so in JupyterLab and on GitHub, and on the site."""
 
+import re
+
 import pytest
 
 from scripts.colab import SETTING
 from scripts.notebooks.files import ROOT, all_notebooks
-from scripts.site.links import anchors_in, links_in
+from scripts.prose.check import without_code
+from scripts.site.links import links_in, markdown_of, slug
 from scripts.site.pages import published_pages, stage, with_site_links
 
 PAGES = sorted({*published_pages(), *all_notebooks()})
+
+
+def anchors_in(page):
+    """In a notebook, an anchor keeps the heading's capitals and punctuation."""
+    headings = re.findall(r"^#+ (.*)", without_code(markdown_of(page)), re.MULTILINE)
+    if page.suffix == ".ipynb":
+        return {re.sub(r"[`*]", "", heading).replace(" ", "-") for heading in headings}
+    return set(map(slug, headings))
 
 
 def broken_links(page, root, check_anchors=True):
