@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import gc
+import signal
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import cache
-from threading import Thread
+from threading import Thread, current_thread, main_thread
 from typing import Any
 
 import joblib
@@ -33,10 +35,21 @@ def settle() -> None:
 
 def start_workers() -> None:
     """Let joblib's processes import the libraries in the background. It keeps them for reuse."""
-    if (n_workers := count_workers(-1)) > 1:
+    if (n_workers := count_workers(-1)) == 1 or current_thread() is not main_thread():
+        return
+    # The workers inherit this. Jupyter's stop button would make each print a long traceback.
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
         parallel = joblib.Parallel(n_workers, return_as="generator", batch_size=1)
         started = parallel(joblib.delayed(settle)() for _ in range(n_workers))
-        Thread(target=list, args=[started], daemon=True).start()
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    Thread(target=wait_for, args=[started], daemon=True).start()
+
+
+def wait_for(started: Iterable) -> None:
+    with suppress(RuntimeError):  # the workers were stopped; joblib starts others when needed
+        list(started)
 
 
 def count_workers(n_jobs: int) -> int:
