@@ -17,6 +17,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from helpers._support.decimal_commas import watch_for_commas
 from helpers._support.fingerprint import checksum, fingerprint
 from helpers._support.workers import settle, start_workers, thread_pools
 
@@ -33,7 +34,8 @@ _pyplot_savefig = plt.savefig
 def start_lesson(decimals: int = 3, workers: bool = False) -> None:
     """Set the course's style for figures, and show tables whole and in plain numbers.
 
-    It also lets `plt.savefig("name.png")` save the latest figure after it has been shown.
+    It also lets `plt.savefig("name.png")` save the latest figure after it has been shown, and
+    points out a number that was typed with a decimal comma.
 
     Parameters
     ----------
@@ -58,6 +60,7 @@ def start_lesson(decimals: int = 3, workers: bool = False) -> None:
     pd.set_option("display.max_colwidth", None)
     pd.set_option("display.width", 120)
     pd.set_option("display.html.use_mathjax", False)
+    watch_for_commas()
     # On tables this small, boosting's threads gain little, and on a busy machine they stall.
     thread_pools().limit(limits=1)
     settle()

@@ -1,0 +1,46 @@
+"""What a student does to a running kernel: a slip in typing, and the stop button."""
+
+import time
+
+import pytest
+from jupyter_client.manager import start_new_kernel
+
+START = "from helpers.plots import start_lesson\nstart_lesson(workers=True)"
+
+
+@pytest.fixture
+def kernel():
+    manager, client = start_new_kernel()
+    yield manager, client
+    client.stop_channels()
+    manager.shutdown_kernel()
+
+
+def printed(client, source):
+    """What any cell prints until this one ends."""
+    cell, text = client.execute(source), ""
+    while True:
+        message = client.get_iopub_msg(timeout=120)
+        text += message["content"].get("text", "")
+        is_idle = message["content"].get("execution_state") == "idle"
+        if is_idle and message["parent_header"].get("msg_id") == cell:
+            return text
+
+
+def test_a_decimal_comma_is_pointed_out_in_its_own_cell(kernel):
+    _, client = kernel
+    for _ in range(2):
+        said = printed(client, f"COST_OF_A_MISS = 2,5\n{START}")
+        assert said.count("COST_OF_A_MISS = 2.5") == 1
+    assert "recall = 0.75" in printed(client, "recall = 0,75  # my answer")
+    assert printed(client, "pair = 2, 5\ndepths = [2,5]\nlow, high = 2,5") == ""
+
+
+def test_the_stop_button_prints_nothing_from_workers_that_are_starting(kernel):
+    manager, client = kernel
+    printed(client, START)
+    client.execute("import time; time.sleep(60)", stop_on_error=False)
+    time.sleep(0.2)
+    manager.interrupt_kernel()
+    job = "import joblib; print(joblib.Parallel(-1)(joblib.delayed(abs)(-n) for n in (1, 2)))"
+    assert printed(client, job) == "[1, 2]\n"
