@@ -73,6 +73,7 @@ SIGNS = {
     "weight": "survey weight",
     "together": "Together",
     "alone": "give",
+    "code": "no answer",
 }
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 
@@ -16,3 +17,11 @@ def decimal_years(dates: Any) -> Any:
     parts = getattr(dates, "dt", dates)  # a Series, or one Timestamp
     days = parts.day_of_year - 1 + (dates - parts.normalize()) / pd.Timedelta(1, "D").as_unit("s")
     return parts.year + days / (365 + parts.is_leap_year)
+
+
+def as_dates(years: np.ndarray) -> pd.DatetimeIndex:
+    """The reverse of `decimal_years`, to the millisecond."""
+    year = (np.floor(years).astype("int64") - 1970).astype("datetime64[Y]")
+    length = (year + 1).astype("datetime64[ms]") - year
+    elapsed = (years % 1 * length.astype(float)).round().astype("timedelta64[ms]")
+    return pd.DatetimeIndex(year + elapsed)

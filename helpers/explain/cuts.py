@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers._support.units import decimal_years
+from helpers._support.units import as_dates, decimal_years
 
 TREE_DIGITS = 7  # what float32 keeps of a number
 TYPED_DIGITS = 13  # a column with more digits than this was computed, and has no last decimal
@@ -118,10 +118,7 @@ class Dates:
         if self.dtype is not None:
             ticks = pd.DatetimeIndex(numbers.astype("int64"), dtype=self.dtype)
             return ticks.tz_localize(None).round("ms")
-        year = (np.floor(numbers).astype("int64") - 1970).astype("datetime64[Y]")
-        length = (year + 1).astype("datetime64[ms]") - year
-        elapsed = (numbers % 1 * length.astype(float)).round().astype("timedelta64[ms]")
-        return pd.DatetimeIndex(year + elapsed)
+        return as_dates(numbers)
 
     def number(self, value: pd.Timestamp) -> float:
         if self.dtype is None:

@@ -18,6 +18,7 @@ from helpers.tables.values import (
     code_key,
     iso_dates,
     proven_setting,
+    quoted,
     settings_that_fit,
     tidy,
     to_number,
@@ -97,7 +98,7 @@ class Column:
 
     def locate(self, position: int) -> str:
         row = self.rows[np.argmax(self.positions == position)]
-        return f"Column {self.name!r}, row {row}: {as_text(self.cells[position])[:60]!r}"
+        return f"Column {self.name!r}, row {row}: {quoted(self.cells[position])}"
 
     def parse(self, setting: Any) -> np.ndarray:
         read, pairs = KINDS[self.kind][0], zip(self.cells, self.filled.tolist(), strict=True)

@@ -12,8 +12,27 @@ from helpers.tables.columns import listing, rows_in_words
 from helpers.tables.errors import Cure, NeedsSetting
 from helpers.tables.giveaways import Rows, Together, almost_the_target, giveaway_evidence
 from helpers.tables.groups import Suspect
+from helpers.tables.missing_codes import codes_for_no_answer
 from helpers.tables.size import size_fault
 from helpers.tables.survey_weights import weight_fault
+
+
+def doubt_codes(columns: pd.DataFrame, declared: dict[str, list], accept: list[str]) -> None:
+    """This doubt comes first, because a code in the target would count as an outcome."""
+    found = {str(name): codes_for_no_answer(column) for name, column in columns.items()}
+    if not (found := {n: codes for n, codes in found.items() if codes and n not in accept}):
+        return
+    name, *others = found
+    problem = f"{name!r} holds {listing(found[name])}, which looks like a code for no answer."
+    problem += f" The same goes for {listing(others, 5)}." if others else ""
+    missing = declared | {name: declared.get(name, []) + codes for name, codes in found.items()}
+    raise NeedsSetting(
+        f"{problem} The models would take it for a real value.",
+        [
+            ("If it means no answer, to read the file again", {"missing": missing}),
+            ("If it is a real value", {"accept": [*accept, *found]}),
+        ],
+    )
 
 
 @dataclass

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.tables.errors import Cure, NeedsSetting
-from helpers.tables.values import KINDS, UNIT, as_text, is_word, settings_that_fit
+from helpers.tables.values import KINDS, UNIT, as_text, is_word, quoted, settings_that_fit
 
 TOTALS = r"(?i)(grand )?total(e|i|es)?( generale?| complessivo)?:?"
 UNITS = rf"(?i)[(\[].+[)\]]|{UNIT.pattern}|(euro|dollar|year|month|day|hour)s?|k[gm]|cm|per ?cent"
@@ -121,8 +121,8 @@ def find_table(
     ]:
         if len(left_out):
             span = " to ".join(map(str, sorted({left_out[0], left_out[-1]})))
-            text = as_text(filled(sheet.row(left_out[0]))[0])[:40]
-            note = f"Left out row{'s' * (len(left_out) > 1)} {span} as {reason}: {text!r}."
+            text = quoted(filled(sheet.row(left_out[0]))[0])
+            note = f"Left out row{'s' * (len(left_out) > 1)} {span} as {reason}: {text}."
             undo = f" If that is data, use the option {option}={left_out[at]}." if option else ""
             sheet.notes.append(note + undo)
     return names, body[start : len(body) - end]
@@ -140,7 +140,7 @@ def named_columns(cells: pd.DataFrame, names: list[str], notes: list[str]) -> di
         elif len(values):
             raise ValueError(
                 f"Column {place + 1} has no name, but row {values.index[0]} holds "
-                f"{as_text(values.iloc[0])[:60]!r}. Name it, or use the option header_row if the "
+                f"{quoted(values.iloc[0])}. Name it, or use the option header_row if the "
                 "names are in another row."
             )
     return {name: cells[place] for place, name in enumerate(names) if name}

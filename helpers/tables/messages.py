@@ -54,6 +54,8 @@ def step(label: str, **options_setting: dict[str, Any]) -> Iterator[None]:
 
 
 def line_to_paste(cure: dict[str, Any], options_setting: dict[str, dict[str, Any]]) -> str:
+    if "missing" in cure and not options_setting:  # the screening's one cure for the reader
+        return f"READ_OPTIONS['missing'] = {cure['missing']!r}"
     settings = {name: options | cure for name, options in options_setting.items()}
     settings = settings or {option.upper(): value for option, value in cure.items()}
     return "; ".join(f"{name} = {value!r}" for name, value in settings.items())

@@ -28,8 +28,12 @@ class Recipe:
     units: dict[str, str] = field(default_factory=dict)
 
     @classmethod
+    def stored_in(cls, attrs: dict) -> Recipe:
+        return cls(**json.loads(attrs.get("recipe", "{}")))
+
+    @classmethod
     def of(cls, table: pd.DataFrame) -> Recipe:
-        recipe = cls(**json.loads(table.attrs.get("recipe", "{}")))
+        recipe = cls.stored_in(table.attrs)
         recipe.kinds = {}  # a column that was dropped from the table binds no new file
         recipe.learn(table)
         return recipe

@@ -16,6 +16,7 @@ from pandas.api.types import is_numeric_dtype
 from helpers._support.fitting import last_step
 from helpers._support.labels import loosely
 from helpers._support.saving import save_new
+from helpers._support.units import as_dates
 from helpers.decisions import flag
 from helpers.evaluation import Race
 from helpers.explain.rules import TreeInWords
@@ -60,9 +61,13 @@ class Decider:
             new = read_table(new, like=self.like, **options)
         table = plain_table(new)
         X = self._features(table).reset_index(drop=True)
-        for name, column in X.items():
-            for note in notes_on_unseen(column, self.seen[str(name)]):
+        dates = set(map(str, self.like.select_dtypes(["datetime", "datetimetz"])))
+        for name, seen in self.seen.items():
+            is_date = name in dates and seen.notna().any()
+            for note in notes_on_unseen(X[name], seen, is_date):
                 print(note)
+            if is_date:  # a logit would stretch the chance trend of a few weeks over years
+                X[name] = X[name].clip(seen.min(), seen.max())
         score = self.model.predict_proba(X)[:, 1]
         added = {"score": score, "flagged": flag(score, self.threshold)}
         if self.words is not None:
@@ -141,7 +146,9 @@ def make_decider(result: Race, name: str, table: pd.DataFrame, X_train: pd.DataF
     is_tree = hasattr(last_step(model), "tree_")
     words = TreeInWords(model, X_train, threshold) if is_tree else None
     if is_tree and last_step(model).get_n_leaves() == 1:
-        print(f"The {name} has one leaf, so every row gets the same decision. Try another model.")
+        print(f"The {name} has one leaf, so every row gets the same decision.")
+        if (best := result.table["cv_auc"].idxmax()) != name:
+            print(f"The {best} has the best CV AUC. In lesson 10, set DECIDE_WITH = {best!r}.")
     # Ids must stay text. Unused numbers, such as the target, may hold anything in new rows.
     unused = [c for c in table if str(c) not in seen and is_numeric_dtype(table[c])]
     return Decider(model, threshold, table.head(0).drop(columns=unused).copy(), seen, words)
@@ -154,14 +161,17 @@ def respelled(column: pd.Series, categories: pd.Series) -> pd.Series:
     return column.map(spelling).astype(object)
 
 
-def notes_on_unseen(column: pd.Series, seen: pd.Series) -> list[str]:
+def notes_on_unseen(column: pd.Series, seen: pd.Series, is_date: bool) -> list[str]:
     name, values, notes = column.name, column.dropna(), []
     if is_numeric_dtype(seen):
         if outside := (~values.between(seen.min(), seen.max())).sum():
+            ends = np.array([seen.min(), seen.max()])
+            low, high = as_dates(ends).date if is_date else (f"{end:,.7g}" for end in ends)
             notes.append(
-                f"{name!r} is outside its training range, {seen.min():,.7g} to {seen.max():,.7g}, "
-                f"in {rows_in_words(outside)}."
+                f"{name!r} is outside its training range, {low} to {high}, in "
+                f"{rows_in_words(outside)}."
             )
+            notes += ["Those rows get the nearer of these two dates."] if is_date else []
     elif len(unseen := values[~values.isin(seen)]):
         notes.append(
             f"{name!r} has a value never seen in training in {rows_in_words(len(unseen))}: "

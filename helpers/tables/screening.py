@@ -16,9 +16,10 @@ from helpers.tables.columns import (
     plain_table,
     rows_in_words,
 )
-from helpers.tables.doubts import Doubts
+from helpers.tables.doubts import Doubts, doubt_codes
 from helpers.tables.giveaways import Rows
 from helpers.tables.groups import find_groups, group_codes, lies_within
+from helpers.tables.recipe import Recipe
 from helpers.tables.screening_notes import (
     note_on_other_group,
     notes_on_design,
@@ -74,8 +75,8 @@ def prepare_table(
     Raises
     ------
     ValueError
-        If a column looks like a group or a weight, or if columns give the answer away. The
-        message gives the options that settle it.
+        If a column looks like a group or a weight, holds a code such as -99, or gives the answer
+        away. The message gives the options that settle it.
 
     Examples
     --------
@@ -84,8 +85,8 @@ def prepare_table(
     >>> notes[0]
     "The positive class is 'income' < 1500: 15 of 30 rows (50.0%)."
     """
-    units = getattr(table, "attrs", {}).get("units", {})
-    table = plain_table(table)
+    attrs = getattr(table, "attrs", {})
+    table, units = plain_table(table), attrs.get("units", {})
     target = one_column(table, target, "target")
     leave_out, accept = find_columns(table, leave_out), find_columns(table, accept)
     grouping = find_columns(table, group)
@@ -94,6 +95,9 @@ def prepare_table(
         raise ValueError(f"The target {target!r} cannot also be the group or the weight.")
 
     table, notes = usable_rows(table, target, weight)
+    unused = [target, *leave_out, *grouping, weight]
+    amounts = [name for name in table.select_dtypes("number") if name not in unused]
+    doubt_codes(table[[target, *amounts]], Recipe.stored_in(attrs).missing, accept)
     y, meaning = encode_target(table[target], positive, units.get(target, ""))
     groups = group_codes(table[grouping]) if grouping else None
     weights = table[weight].to_numpy(float) if weight else np.ones(len(y))

@@ -43,7 +43,10 @@ def notes_on_feature(column: pd.Series, distinct: int, accepted: bool) -> list[s
     elif named_like_an_id(name) and distinct > MOST_CATEGORIES:
         notes.append(f"Kept {name!r}, although it is named like an id. Leave it out if it is one.")
     if is_datetime64_any_dtype(column):
-        notes.append(f"Turned the dates in {name!r} into decimal years: mid-2024 is 2024.5.")
+        notes.append(
+            f"Turned the dates in {name!r} into decimal years: mid-2024 is 2024.5. Leave the "
+            "column out if it only says when a row was recorded."
+        )
     elif not is_numeric_dtype(column) and distinct > MOST_CATEGORIES:
         notes.append(
             f"{name!r} has {distinct:,} categories. The models pool the rarest, "

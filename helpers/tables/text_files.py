@@ -17,7 +17,7 @@ import pandas as pd
 from helpers.tables.errors import NeedsSetting
 from helpers.tables.files import check_cells
 from helpers.tables.layout import filled
-from helpers.tables.values import GROUPED, MARKS, PLAIN, proven_setting, tidy
+from helpers.tables.values import GROUPED, MARKS, PLAIN, proven_setting, quoted, tidy
 
 SEPARATORS = "\t;|,"  # the comma is last because it may be a decimal mark
 # pandas skips a thousands point wherever it stands, so it gets none if one is out of place.
@@ -134,7 +134,7 @@ class TextFile:
             if lengths[at] < len(names) or filled(self.row(body[at])[len(names) :]):
                 raise ValueError(
                     f"Row {body[at]} has {lengths[at]} cells, ending in "
-                    f"{self.row(body[at])[-1]!r:.60}, but the table has {len(names)} columns. "
+                    f"{quoted(self.row(body[at])[-1])}, but the table has {len(names)} columns. "
                     "Correct it, or use the option header_row, first_row or last_row."
                 )
         rows = [self.row(number) for number in body[:: 1 + len(body) // 100]]

@@ -125,6 +125,12 @@ def as_text(cell: Any) -> str:
     return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
 
 
+def quoted(cell: Any) -> str:
+    """A cell for a message, cut short if it is long."""
+    text = as_text(cell)
+    return repr(text if len(text) <= 60 else f"{text[:57]}...")
+
+
 def code_key(cell: Any) -> str | Decimal:
     """One key for Yes and YES, for 1 and "01", and for -99 and "-99,00"."""
     text = tidy(as_text(cell)).casefold().replace("−", "-")

@@ -30,7 +30,7 @@ SETTINGS_CELL, *CELLS = (
 @pytest.fixture(autouse=True)
 def quick_and_in_an_empty_folder(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("helpers.plots.start_lesson", lambda: None)  # it would outlast the test
+    monkeypatch.setattr("helpers.plots.start_lesson", lambda **_: None)  # it would outlast the test
     monkeypatch.setattr("helpers.plots.show", lambda alt: plt.close("all"))
     monkeypatch.setattr("helpers.make_forest", partial(helpers.make_forest, n_estimators=20))
     monkeypatch.setattr("helpers.race", partial(helpers.race, n_jobs=1))
@@ -56,7 +56,7 @@ def lines_to_paste(*lines):
     with pytest.raises(Stopped) as stop:
         run_lesson(*lines)
     assert len(str(stop.value).splitlines()) <= 16
-    return re.findall(r"^[A-Z_]+ = .*", str(stop.value), re.MULTILINE)
+    return re.findall(r"^[A-Z_]+(?:\['missing'\])? = .*", str(stop.value), re.MULTILINE)
 
 
 def survey(n_rows=400):
@@ -139,6 +139,15 @@ def test_every_line_that_a_message_offers_works_when_pasted(changes, lines, unti
         names = run_lesson(file, *lines, line, until=until)
         assert until in names
         assert ("spesa" in names["X"]) == ("LEAVE_OUT" not in lines[0])  # earlier settings hold
+
+
+def test_the_line_for_a_code_keeps_the_codes_already_declared():
+    table = survey().assign(rooms=[1, 2, 3, 4, -99] * 80, school=[5, 8, 13, 99] * 100)
+    lines = saved(table, "sì"), "READ_OPTIONS = {'missing': [4]}"
+    declare, accept = lines_to_paste(*lines)
+    X = run_lesson(*lines, declare, until="X")["X"]
+    assert X["rooms"].dropna().unique().tolist() == [1, 2, 3] and X["school"].max() == 13
+    assert run_lesson(*lines, accept, until="X")["X"]["rooms"].min() == -99
 
 
 def test_a_new_file_has_options_of_its_own():

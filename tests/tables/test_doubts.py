@@ -165,3 +165,36 @@ def test_an_income_in_parts():
     survey[["wages", "pension", "interest"]] = parts
     offered = cures(survey, leave_out=["income"])
     assert set(offered[0]["leave_out"]) == {"income", "wages", "pension", "interest"}
+
+
+@pytest.mark.parametrize(
+    ("values", "codes"),
+    [
+        ([0, 3, 1200, -99], [-99]),
+        ([1.5, 2, 3, -9, -98, np.nan], [-98, -9]),
+        ([0, 8, 17, 98, 99], [98, 99]),
+        ([1, 2, 9999, -999], [-999, 9999]),
+        ([18, 50, 97, 98, 99], []),  # ages
+        ([-12, -9, 0, 4], []),  # temperatures
+        ([-99.5, 1, 2], []),
+        ([1, 2, 3, 9], []),
+        ([0, 99], []),
+    ],
+)
+def test_a_code_for_no_answer_stops_and_an_ordinary_number_does_not(values, codes):
+    table = people(answer=lambda rng, _: rng.choice(values, 1500))
+    if codes:
+        with pytest.raises(NeedsSetting) as stop:
+            prepare_table(table, "poor")
+        expected = [{"missing": {"answer": codes}}, {"accept": ["answer"]}]
+        assert [cure for _, cure in stop.value.cures] == expected
+        assert "answer" not in prepare_table(table, "poor", leave_out=["answer"])[0]
+    assert "answer" in prepare_table(table, "poor", accept=["answer"] if codes else [])[0]
+
+
+@pytest.mark.parametrize(
+    ("values", "positive"), [([900, 2000, -99], "< 1500"), (["yes", "no", "-99"], "yes")]
+)
+def test_a_code_in_the_target_is_not_counted_as_an_outcome(values, positive):
+    with pytest.raises(NeedsSetting, match="'outcome' holds -99"):
+        prepare_table(people(outcome=lambda rng, _: rng.choice(values, 1500)), "outcome", positive)

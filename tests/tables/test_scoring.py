@@ -1,4 +1,5 @@
 import csv
+import re
 
 import numpy as np
 import pandas as pd
@@ -80,6 +81,13 @@ def test_what_was_never_seen_is_counted(decide, capsys):
     assert "'job' is blank in 1 row" in said
 
 
+def test_a_later_date_counts_as_the_last_one_in_training(decide, capsys):
+    days = ["15/06/2024", "15/03/2025", "15/03/2035"]
+    scores = decide("age,region,job,since", *(f"30,11,No,{day}" for day in days))["score"]
+    assert scores[0] != scores[1] == scores[2]
+    assert re.search(r"range, 2024-01-\d\d to 2024-12-\d\d, in 2 rows", capsys.readouterr().out)
+
+
 def test_the_target_may_hold_anything(decide):
     assert len(decide("age,region,job,since,poor", "30,11,No,15/03/2024,not yet known")) == 1
 
@@ -108,4 +116,5 @@ def test_a_tree_with_one_leaf_says_that_it_tells_no_rows_apart(capsys):
     result = helpers.race(models, X, y, X, y, 2, n_jobs=1)
     for name in models:
         helpers.make_decider(result, name, X, X)
-        assert ("every row gets the same decision" in capsys.readouterr().out) == (name == "root")
+        said = capsys.readouterr().out
+        assert ("same decision" in said) == ("DECIDE_WITH = 'stump'" in said) == (name == "root")

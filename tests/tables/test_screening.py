@@ -68,7 +68,8 @@ def test_everything_done_is_in_the_notes(table):
         "Left out 'id': it identifies rows.",
         "Left out 'year': it has one value only.",
         "Left out 'blank': it is empty.",
-        "Turned the dates in 'day' into decimal years: mid-2024 is 2024.5.",
+        "Turned the dates in 'day' into decimal years: mid-2024 is 2024.5. Leave the column out "
+        "if it only says when a row was recorded.",
     ]
     assert list(X) == ["balance", "day"] and X["day"][0] == 2024.5 and np.isnan(X["day"][5])
     assert y.name == "Poor" and y.dtype == "int64" and y.index.equals(X.index)
@@ -218,8 +219,8 @@ def test_several_classes_and_ranges(table, values, positive, expected, label):
 def test_the_notes_show_a_code_that_was_counted_as_an_answer(table):
     notes = prepare_table(table.assign(Poor=["yes", "no", "refused", "no"] * 50), "poor", "yes")[2]
     assert "count as negative: 'no', 'refused'" in notes[1]
-    notes = prepare_table(table.assign(Poor=[-99, 800, 2000, 3000] * 50), "poor", "< 1500")[2]
-    assert "from -99 to 800" in notes[1]
+    notes = prepare_table(table.assign(Poor=[-1, 800, 2000, 3000] * 50), "poor", "< 1500")[2]
+    assert "from -1 to 800" in notes[1]
 
 
 @pytest.mark.parametrize("values", [np.arange(N) * 1.5, np.arange(N) % 3, POOR + 1])
