@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from base64 import b64encode
 from functools import wraps
 from html import escape
@@ -61,6 +62,8 @@ def start_lesson(decimals: int = 3, workers: bool = False) -> None:
     pd.set_option("display.width", 120)
     pd.set_option("display.html.use_mathjax", False)
     watch_for_commas()
+    # Importing shap asks for ipywidgets, for a progress bar that the course does not use.
+    warnings.filterwarnings("ignore", "IProgress not found")
     # On tables this small, boosting's threads gain little, and on a busy machine they stall.
     thread_pools().limit(limits=1)
     settle()

@@ -1,4 +1,4 @@
-"""What a student does to a running kernel: a slip in typing, and the stop button."""
+"""What a student sees in a running kernel, besides the results."""
 
 import time
 
@@ -44,3 +44,7 @@ def test_the_stop_button_prints_nothing_from_workers_that_are_starting(kernel):
     manager.interrupt_kernel()
     job = "import joblib; print(joblib.Parallel(-1)(joblib.delayed(abs)(-n) for n in (1, 2)))"
     assert printed(client, job) == "[1, 2]\n"
+
+
+def test_importing_shap_prints_no_warning(kernel):
+    assert printed(kernel[1], f"{START}\nimport shap") == ""
