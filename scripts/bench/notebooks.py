@@ -50,6 +50,20 @@ def first_release(folder: Path) -> None:
     shutil.move(folder / "helpers", folder / "notebooks")
 
 
+@contextmanager
+def ipywidgets() -> Iterator[None]:
+    """Installed only meanwhile: with it, lessons saved by the first release hide their picture."""
+    pip, was_there = [sys.executable, "-m", "pip", "--quiet"], find_spec("ipywidgets")
+    subprocess.run([*pip, "install", "ipywidgets"], check=True)
+    try:
+        yield
+    finally:
+        if not was_there:
+            packages = ["ipywidgets", "jupyterlab_widgets", "widgetsnbextension"]
+            subprocess.run([*pip, "uninstall", "--yes", *packages], check=True)
+
+
+@ipywidgets()  # the first release needs it
 def cells() -> None:
     totals = {"first release": 0.0, "now": 0.0}
     with TemporaryDirectory() as folder:
@@ -63,19 +77,6 @@ def cells() -> None:
             print(f"{path.stem:28} {sum(times):5.1f} s, slowest cell {max(times):4.1f} s{before}")
     then, now = totals.values()
     print(f"lessons 00 to 10: first release {then:.0f} s, now {now:.0f} s, {then / now:.1f}x")
-
-
-@contextmanager
-def ipywidgets() -> Iterator[None]:
-    """Installed only meanwhile: with it, lessons saved by the first release hide their picture."""
-    pip, was_there = [sys.executable, "-m", "pip", "--quiet"], find_spec("ipywidgets")
-    subprocess.run([*pip, "install", "ipywidgets"], check=True)
-    try:
-        yield
-    finally:
-        if not was_there:
-            packages = ["ipywidgets", "jupyterlab_widgets", "widgetsnbextension"]
-            subprocess.run([*pip, "uninstall", "--yes", *packages], check=True)
 
 
 @ipywidgets()
