@@ -1,6 +1,7 @@
 """`make bench`, or `python -m scripts.bench PART ...`. Each part's output goes to docs/records/."""
 
 import platform
+import subprocess
 import sys
 from contextlib import redirect_stdout
 from io import StringIO
@@ -22,15 +23,23 @@ PARTS = {
     "install": install.main,
 }
 
+
+def measure(part: str) -> None:
+    print(f"Measuring: {part}", flush=True)
+    machine = f"{cpu_count()} cores, Python {platform.python_version()}"
+    with redirect_stdout(StringIO()) as output:
+        print(f"Command: python -m scripts.bench {part}")
+        print(f"{machine}, scikit-learn {sklearn.__version__}")
+        PARTS[part]()
+    (ROOT / f"docs/records/speed-{part}.txt").write_text(output.getvalue(), encoding="utf-8")
+    print(output.getvalue(), flush=True)
+
+
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(PARTS):
         sys.exit(f"There is no part {unknown.pop()!r}. Choose from: {', '.join(PARTS)}.")
-    machine = f"{cpu_count()} cores, Python {platform.python_version()}"
-    for part in sys.argv[1:] or PARTS:
-        print(f"Measuring: {part}", flush=True)
-        with redirect_stdout(StringIO()) as output:
-            print(f"Command: python -m scripts.bench {part}")
-            print(f"{machine}, scikit-learn {sklearn.__version__}")
-            PARTS[part]()
-        (ROOT / f"docs/records/speed-{part}.txt").write_text(output.getvalue(), encoding="utf-8")
-        print(output.getvalue(), flush=True)
+    if len(parts := sys.argv[1:] or list(PARTS)) == 1:
+        measure(parts[0])
+    else:  # a process each, so that no part inherits another's memory or workers
+        for part in parts:
+            subprocess.run([sys.executable, "-m", "scripts.bench", part], check=True)
