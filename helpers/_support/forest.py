@@ -1,4 +1,4 @@
-"""scikit-learn's random forest, with the same trees and scores in less time."""
+"""scikit-learn's random forest, with the same trees and scores, on every core."""
 
 from __future__ import annotations
 
