@@ -18,16 +18,19 @@ from helpers.tables.survey_weights import weight_fault
 
 
 def doubt_codes(columns: pd.DataFrame, declared: dict[str, list], accept: list[str]) -> None:
-    """This doubt comes first, because a code in the target would count as an outcome."""
+    """Stop on a value such as -99. `declared` holds the codes that the reader already knows."""
     found = {str(name): codes_for_no_answer(column) for name, column in columns.items()}
     if not (found := {n: codes for n, codes in found.items() if codes and n not in accept}):
         return
     name, *others = found
-    problem = f"{name!r} holds {listing(found[name])}, which looks like a code for no answer."
+    problem = (
+        f"{name!r} holds {listing(found[name])}. Such a value often means no answer, but the "
+        "models would take it as real."
+    )
     problem += f" The same goes for {listing(others, 5)}." if others else ""
     missing = declared | {name: declared.get(name, []) + codes for name, codes in found.items()}
     raise NeedsSetting(
-        f"{problem} The models would take it for a real value.",
+        problem,
         [
             ("If it means no answer, to read the file again", {"missing": missing}),
             ("If it is a real value", {"accept": [*accept, *found]}),

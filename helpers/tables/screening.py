@@ -95,9 +95,8 @@ def prepare_table(
         raise ValueError(f"The target {target!r} cannot also be the group or the weight.")
 
     table, notes = usable_rows(table, target, weight)
-    unused = [target, *leave_out, *grouping, weight]
-    amounts = [name for name in table.select_dtypes("number") if name not in unused]
-    doubt_codes(table[[target, *amounts]], Recipe.stored_in(attrs).missing, accept)
+    declared = Recipe.stored_in(attrs).missing
+    doubt_codes(table[[target]], declared, accept)
     y, meaning = encode_target(table[target], positive, units.get(target, ""))
     groups = group_codes(table[grouping]) if grouping else None
     weights = table[weight].to_numpy(float) if weight else np.ones(len(y))
@@ -145,6 +144,8 @@ def prepare_table(
     doubts.about_each_column([name for name in X if name not in unsettled], rows)
     doubts.about_weights(others[[] if weight else unsettled])
     doubts.about_all_columns(rows)
+    # Last, so that accepting a top code such as 99999 cannot hide a leak in its column.
+    doubt_codes(X.select_dtypes("number"), declared, accept)
     if groups is None:
         notes += notes_on_duplicates(table, description["distinct"].max())
     return X, y, notes

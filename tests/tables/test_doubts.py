@@ -198,3 +198,9 @@ def test_a_code_for_no_answer_stops_and_an_ordinary_number_does_not(values, code
 def test_a_code_in_the_target_is_not_counted_as_an_outcome(values, positive):
     with pytest.raises(NeedsSetting, match="'outcome' holds -99"):
         prepare_table(people(outcome=lambda rng, _: rng.choice(values, 1500)), "outcome", positive)
+
+
+def test_a_leak_is_asked_about_before_its_top_code():
+    table = people(income=lambda rng, t: np.where(t["poor"], 900, rng.choice([3000, 99999], 1500)))
+    with pytest.raises(NeedsSetting, match="may give away"):
+        prepare_table(table, "poor")
