@@ -117,4 +117,5 @@ def test_a_tree_with_one_leaf_says_that_it_tells_no_rows_apart(capsys):
     for name in models:
         helpers.make_decider(result, name, X, X)
         said = capsys.readouterr().out
-        assert ("same decision" in said) == ("DECIDE_WITH = 'stump'" in said) == (name == "root")
+        assert ("every row gets the same decision" in said) == (name == "root")
+        assert ("DECIDE_WITH = 'stump'" in said) == (name == "root")
