@@ -19,8 +19,9 @@ from helpers.tables.survey_weights import weight_fault
 
 def doubt_codes(columns: pd.DataFrame, declared: dict[str, list], accept: list[str]) -> None:
     """Stop on a value such as -99. `declared` holds the codes that the reader already knows."""
-    found = {str(name): codes_for_no_answer(column) for name, column in columns.items()}
-    if not (found := {n: codes for n, codes in found.items() if codes and n not in accept}):
+    names = [name for name in columns if name not in accept]
+    found = {name: codes for name in names if (codes := codes_for_no_answer(columns[name]))}
+    if not found:
         return
     name, *others = found
     problem = (
